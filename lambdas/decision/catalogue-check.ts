@@ -1,9 +1,9 @@
 import { questionLimits } from '#contract';
-import { type Batch, batchBytes, type Catalogue } from '#contract/internal';
+import { type Batch, type Catalogue, type WordedBatch, worded } from '#contract/internal';
 import { Refusal } from '../shared/runtime/refusal.ts';
 
-/** Gives a batch the catalogue in force. Refuses ids that it lacks, and more wording than one unit pays for. */
-export function withCatalogue(request: Batch, catalogue: Catalogue): Batch {
+/** Words a batch from the catalogue in force. Refuses ids that it lacks, and more wording than one unit pays for. */
+export function wordedFrom(catalogue: Catalogue, request: Batch): WordedBatch {
   const errors = request.questions.flatMap((id, index) => {
     const stage = catalogue.entries.get(id)?.stage;
     if (stage === request.stage) return [];
@@ -12,9 +12,9 @@ export function withCatalogue(request: Batch, catalogue: Catalogue): Batch {
   });
   if (errors.length > 0) throw new Refusal('invalid_request', { errors });
 
-  const batch = { ...request, catalogue };
-  const bytes = batchBytes(batch);
-  if (bytes <= questionLimits.batchBytes) return batch;
+  const wording = worded({ ...request, catalogue });
+  const bytes = Buffer.byteLength(wording.questionsJson);
+  if (bytes <= questionLimits.batchBytes) return wording;
   const message = `come to ${bytes} bytes of wording, and a batch holds at most ${questionLimits.batchBytes}`;
   throw new Refusal('invalid_request', { errors: [{ path: 'questions', message }] });
 }

@@ -1,5 +1,5 @@
 import { catalogueVersion, type Decision } from '#contract';
-import { type Batch, type Catalogue, systemOneBody } from '#contract/internal';
+import type { Batch, Catalogue } from '#contract/internal';
 import type { Caller } from '../shared/access/caller.ts';
 import type { RequestState } from '../shared/http/context.ts';
 import type { CatalogueCache } from '../shared/questions/catalogue-cache.ts';
@@ -12,7 +12,7 @@ import { Refusal } from '../shared/runtime/refusal.ts';
 import type { UpgradeSettings } from '../shared/runtime/settings.ts';
 import type { Services } from '../shared/services.ts';
 import { TableUnavailable } from '../shared/table/unavailable.ts';
-import { withCatalogue } from './catalogue-check.ts';
+import { wordedFrom } from './catalogue-check.ts';
 import { rateLimitHeaders, refusalHeaders } from './quota-headers.ts';
 import { settle } from './settle.ts';
 import { type Admission, admitCall, type Jev } from './upstream/admission.ts';
@@ -54,21 +54,21 @@ async function admitBatch(
 ): Promise<AdmittedBatch> {
   const { body, caller, trial } = request;
   const catalogue = trial ?? (await catalogues.at(caller.questionsRevision, table.within(budget)));
-  const batch = withCatalogue(body, catalogue);
+  const wording = wordedFrom(catalogue, body);
   requireUnitLeft(caller.allowance);
-  return { batch, admission: await admitCall(jev, request, budget, timing.clock.now()) };
+  const admission = await admitCall(jev, request, wording, budget, timing.clock.now());
+  return { batch: wording.batch, admission };
 }
 
 /** Charges the batch. If that fails and its call was to be a probe, the next request gets the probe. */
 async function takeUnit(
   { charger }: DecisionServices,
   { caller, log }: DecisionRequest,
-  { batch, admission }: AdmittedBatch,
+  admission: Admission,
   budget: Budget,
 ): Promise<Charge> {
-  const bytes = Buffer.byteLength(systemOneBody(batch, admission.model));
   try {
-    const charge = await charger.charge(caller.id, caller.allowance, bytes, budget);
+    const charge = await charger.charge(caller.id, caller.allowance, admission.body.length, budget);
     log.note({ charged: 'both', day: charge.day, shard: charge.shard });
     return charge;
   } catch (error) {
@@ -90,7 +90,7 @@ async function answer(services: DecisionServices, request: DecisionRequest): Pro
   refuseIfPaused(caller);
   const { batch, admission, charge } = await withBudget(services.timing, chargeBudgetMs, async (budget) => {
     const admitted = await admitBatch(services, request, budget);
-    return { ...admitted, charge: await takeUnit(services, request, admitted, budget) };
+    return { ...admitted, charge: await takeUnit(services, request, admitted.admission, budget) };
   });
   const calls = await askJev(services, request, admission, batch);
   await settle(services, charge, calls, log);

@@ -65,7 +65,7 @@ export {
 export { catalogueWith, operatorQuestionSchema, writtenForm } from './decisions/operator-questions.ts';
 export type { Need, PlainQuestion, Question } from './decisions/question.ts';
 export { type CheckedReply, checkSystemOneReply, isContentRefusal } from './decisions/system-one-reply.ts';
-export { batchBytes, cleanKey, systemOneBody } from './decisions/system-one-request.ts';
+export { cleanKey, systemOneBody, type WordedBatch, worded } from './decisions/system-one-request.ts';
 export { graphEdgeSchema, graphNodeSchema, graphSchema } from './graphs/document.ts';
 export {
   graphSummarySchema,

@@ -1,4 +1,4 @@
-import { withdrawnModelDetail } from '#contract/internal';
+import { type WordedBatch, withdrawnModelDetail } from '#contract/internal';
 import type { Caller } from '../../shared/access/caller.ts';
 import type { Budget } from '../../shared/runtime/budget.ts';
 import type { KeyStore } from '../../shared/runtime/key-store.ts';
@@ -32,6 +32,8 @@ export interface Admission {
   upstream: Upstream;
   model: string;
   key: string;
+  /** The batch as this upstream is sent it. */
+  body: Buffer;
   permit: Permit;
 }
 
@@ -41,22 +43,28 @@ export interface Applicant {
   log: RequestLog;
 }
 
-async function admit(upstream: Upstream, caller: Caller, budget: Budget): Promise<Admission | undefined> {
+async function admit(
+  upstream: Upstream,
+  caller: Caller,
+  wording: WordedBatch,
+  budget: Budget,
+): Promise<Admission | undefined> {
   const { controls, runs } = caller.upstream;
   const model = (upstream.name === 'primary' && controls.model) || upstream.model;
   const key = await upstream.keys.current(budget);
   const permit = await upstream.breaker.admit(runs.get(upstream.name), caller.id, budget);
-  return permit && { upstream, model, key, permit };
+  return permit && { upstream, model, key, body: Buffer.from(wording.bodyFor(model)), permit };
 }
 
 /** Admits a call to the fallback, if there is one that has a key and is not stopped. */
 export async function admitToFallback(
   { fallback }: Jev,
   { caller, log }: Applicant,
+  wording: WordedBatch,
   budget: Budget,
 ): Promise<Admission | undefined> {
   try {
-    return fallback && (await admit(fallback, caller, budget));
+    return fallback && (await admit(fallback, caller, wording, budget));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     log.note({ fallbackFailure: 'key_missing' });
@@ -85,11 +93,13 @@ function stoppedRefusal({ caller, log }: Applicant, now: number): Refusal {
 export async function admitCall(
   jev: Jev,
   request: Applicant,
+  wording: WordedBatch,
   budget: Budget,
   now: number,
 ): Promise<Admission> {
   const admission =
-    (await admit(jev.primary, request.caller, budget)) ?? (await admitToFallback(jev, request, budget));
+    (await admit(jev.primary, request.caller, wording, budget)) ??
+    (await admitToFallback(jev, request, wording, budget));
   if (!admission) throw stoppedRefusal(request, now);
   return admission;
 }

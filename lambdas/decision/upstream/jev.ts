@@ -1,4 +1,4 @@
-import { type Batch, type CheckedReply, systemOneBody, withdrawnModelDetail } from '#contract/internal';
+import { type Batch, type CheckedReply, withdrawnModelDetail, worded } from '#contract/internal';
 import { type Budget, type Timing, withBudget } from '../../shared/runtime/budget.ts';
 import type { RequestLog } from '../../shared/runtime/log.ts';
 import type { UpstreamName } from '../../shared/table/keys.ts';
@@ -19,12 +19,8 @@ const withdrawnModelFixes: Record<UpstreamName, string> = {
     'The fallback does not know its model, which may have been withdrawn. The operator can deploy another in "upstream.fallback.model".',
 };
 
-/** Delivers a body. The only repeat is after a 401, when the secret turns out to hold another key by now. */
-async function deliver(
-  { upstream, key }: Admission,
-  body: string,
-  budget: Budget,
-): Promise<[Delivery, key: string]> {
+/** Delivers the body. The only repeat is after a 401, when the secret turns out to hold another key by now. */
+async function deliver({ upstream, key, body }: Admission, budget: Budget): Promise<[Delivery, key: string]> {
   const delivery = await upstream.transport(body, key, budget);
   if (delivery.status !== 401) return [delivery, key];
   const newKey = await upstream.keys.read(budget).catch(() => key);
@@ -37,7 +33,7 @@ async function callUpstream(
   log: RequestLog,
   budget: Budget,
 ): Promise<Call> {
-  const [delivery, lastKey] = await deliver(admission, systemOneBody(batch, admission.model), budget);
+  const [delivery, lastKey] = await deliver(admission, budget);
   // The model's name, the call's id and the error's type are the only text of Jev's that goes any further.
   const withoutKey = (text: string | undefined): string | undefined =>
     text?.includes(admission.key) || text?.includes(lastKey) ? undefined : text;
@@ -93,7 +89,7 @@ export async function askJev(
     if (!mayGoToFallback(first) || leftMs < jev.timeoutMs / 2) return [first];
     // However slowly its key is read, the call itself keeps a quarter of the deadline.
     const second = await withBudget(timing, leftMs - jev.timeoutMs / 4, (admissionBudget) =>
-      admitToFallback(jev, request, admissionBudget),
+      admitToFallback(jev, request, worded(batch), admissionBudget),
     );
     return second ? [await callUpstream(second, batch, log, budget), first] : [first];
   });

@@ -24,7 +24,7 @@ export interface Delivery {
 }
 
 /** Posts one body to Jev. It never rejects, retries or follows a redirect. */
-export type Transport = (body: string, key: string, budget: Budget) => Promise<Delivery>;
+export type Transport = (body: Buffer, key: string, budget: Budget) => Promise<Delivery>;
 
 const maxReplyBytes = 1_048_576;
 
@@ -93,13 +93,12 @@ export function createTransport(url: string, clock: Clock): Transport {
 
   return async (body, key, budget) => {
     const delivery: Delivery = { connected: false };
-    const bytes = Buffer.from(body);
     const headers = [
       ...fixedHeaders,
       'authorization',
       `Bearer ${key}`,
       'content-length',
-      String(bytes.length),
+      String(body.length),
     ];
     closeIdleConnections();
     const request = protocol.request({ hostname, port, path, method: 'POST', headers, agent });
@@ -113,7 +112,7 @@ export function createTransport(url: string, clock: Clock): Transport {
     // The deadline's destroy() raises an error here, even when nobody is waiting for the reply any more.
     request.on('error', () => {});
     try {
-      await budget.run(() => receive(request.end(bytes), delivery, clock));
+      await budget.run(() => receive(request.end(body), delivery, clock));
     } catch (error) {
       delivery.failure = error instanceof DeadlineError ? 'timeout' : 'broken';
       delivery.errorCode = String(Object(error).code).match(/^[A-Z0-9_]{1,64}$/)?.[0];

@@ -4,8 +4,11 @@ import type { Clock } from './clock.ts';
 import { idleConnectionCloser } from './connections.ts';
 import type { AwsConnection } from './runtime.ts';
 
+/** The SDK's own retries could outlast any budget, and would hide that an earlier attempt may have landed. */
+const singleAttempt = { retry: <Call, Reply>(send: (call: Call) => Reply, call: Call): Reply => send(call) };
+
 interface ClientConfig extends Partial<AwsConnection> {
-  maxAttempts: number;
+  retryStrategy: typeof singleAttempt;
   cacheMiddleware: boolean;
   disableClockSkewCorrection: boolean;
   requestHandler: Record<string, unknown>;
@@ -30,8 +33,8 @@ export function createAwsClient<Client extends SdkClient>(
   const httpsAgent = new https.Agent({ keepAlive: true });
   const client = new type({
     ...connection,
-    // The SDK's own retries could outlast any budget, and would hide that an earlier attempt may have landed.
-    maxAttempts: 1,
+    // `maxAttempts: 1` would do the same, but captures a stack trace at every call.
+    retryStrategy: singleAttempt,
     // This applies only to calls without options, which is why budgets do not use abortSignal.
     cacheMiddleware: true,
     // Lambda's clock is right, but a reply that is read after a freeze would make it look wrong.

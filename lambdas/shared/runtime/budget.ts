@@ -50,8 +50,11 @@ export async function withBudget<T>(
   }
 
   function attempt<Result>(call: () => Promise<Result>): Promise<Result> {
-    const attemptMs = Math.min(longestAttemptMs, ms * attemptShare);
-    return withBudget({ clock, random }, attemptMs, (shorter) => shorter.run(() => run(call)));
+    return new Promise((resolve, reject) => {
+      const attemptMs = Math.min(longestAttemptMs, ms * attemptShare);
+      const cancelAttemptTimer = clock.setTimer(attemptMs, () => reject(new DeadlineError()));
+      run(call).then(resolve, reject).then(cancelAttemptTimer);
+    });
   }
 
   function pause(): Promise<boolean> {

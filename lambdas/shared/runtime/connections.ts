@@ -14,8 +14,10 @@ export function idleConnectionCloser(agent: Agent, clock: Clock): () => void {
   agent.on('free', (socket: Duplex) => idleSince.set(socket, clock.now()));
   return () => {
     const now = clock.now();
-    for (const socket of Object.values(agent.freeSockets).flatMap((sockets) => sockets ?? [])) {
-      if (!isYoungerThan(maxIdleMs, idleSince.get(socket) ?? 0, now)) socket.destroy();
+    for (const sockets of Object.values(agent.freeSockets)) {
+      for (const socket of sockets ?? []) {
+        if (!isYoungerThan(maxIdleMs, idleSince.get(socket) ?? 0, now)) socket.destroy();
+      }
     }
   };
 }

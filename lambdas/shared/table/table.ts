@@ -16,7 +16,7 @@ import type { Runtime } from '../runtime/runtime.ts';
 import type { Key } from './keys.ts';
 import { commit, type TransactionOutcome } from './transaction.ts';
 import { TableUnavailable } from './unavailable.ts';
-import { type Item, namesIn, toAttributes, toRequest, type Write } from './writes.ts';
+import { type Item, keyAttributes, namesIn, toAttributes, toRequest, type Write } from './writes.ts';
 
 /** One page of one partition, in the order of its sort keys. */
 export interface Query {
@@ -81,7 +81,7 @@ export class Table {
   readTogether(keys: readonly Key[]): Promise<(Item | undefined)[]> {
     return this.#call(async (budget) => {
       do {
-        const { items, unread } = await this.#readSome(keys.map(toAttributes), budget);
+        const { items, unread } = await this.#readSome(keys.map(keyAttributes), budget);
         if (unread.length === 0) return inOrderOf(keys, items);
       } while (await budget.pause());
       throw new DeadlineError();
@@ -96,7 +96,7 @@ export class Table {
       KeyConditionExpression: condition,
       ExpressionAttributeNames: namesIn(condition),
       ExpressionAttributeValues: toAttributes({ ':pk': partition, ':prefix': prefix || undefined }),
-      ExclusiveStartKey: after === undefined ? undefined : toAttributes({ pk: partition, sk: after }),
+      ExclusiveStartKey: after === undefined ? undefined : keyAttributes({ pk: partition, sk: after }),
       ScanIndexForward: !descending,
       Limit: limit,
       ConsistentRead: true,
@@ -153,7 +153,7 @@ export class Table {
 
   async #readBatch(keys: readonly Key[], budget: Budget): Promise<Item[]> {
     const found: Item[] = [];
-    let wanted = keys.map(toAttributes);
+    let wanted = keys.map(keyAttributes);
     do {
       const { items, unread } = await this.#readSome(wanted, budget);
       found.push(...items);

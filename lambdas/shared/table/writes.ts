@@ -19,6 +19,11 @@ export function toAttributes(values: object): Record<string, AttributeValue> {
   return marshall(values, { removeUndefinedValues: true });
 }
 
+/** A key in DynamoDB's wire format. */
+export function keyAttributes({ pk, sk }: Key): Record<string, AttributeValue> {
+  return { pk: { S: pk }, sk: { S: sk } };
+}
+
 /** The names that some expressions use, each standing for the attribute of the same spelling. */
 export function namesIn(expressions: string): Record<string, string> | undefined {
   const names = expressions.match(/#\w+/g);
@@ -34,6 +39,6 @@ export function toRequest(TableName: string, write: Write): TransactWriteItem {
     ExpressionAttributeValues: write.values && toAttributes(write.values),
   };
   if ('put' in write) return { Put: { ...common, Item: toAttributes({ format: itemFormat, ...write.put }) } };
-  if ('delete' in write) return { Delete: { ...common, Key: toAttributes(write.delete) } };
-  return { Update: { ...common, Key: toAttributes(write.key), UpdateExpression: write.update } };
+  if ('delete' in write) return { Delete: { ...common, Key: keyAttributes(write.delete) } };
+  return { Update: { ...common, Key: keyAttributes(write.key), UpdateExpression: write.update } };
 }

@@ -1,4 +1,3 @@
-import { byteLength } from '../api/text.ts';
 import { type Batch, questionOf } from './batch.ts';
 import type { Question } from './question.ts';
 
@@ -7,17 +6,8 @@ function orderedObject(entries: readonly (readonly [key: string, json: string])[
   return `{${entries.map(([key, json]) => `${JSON.stringify(key)}:${json}`).join(',')}}`;
 }
 
-/** Most questions are the catalogue's own objects, whose JSON never changes. */
-const written = new WeakMap<Question, string>();
-
 /** A question as Jev is sent it. */
 export function questionJson(question: Question): string {
-  const json = written.get(question) ?? writeQuestion(question);
-  written.set(question, json);
-  return json;
-}
-
-function writeQuestion(question: Question): string {
   if (question.type !== 'choice') return JSON.stringify(question);
   const criteria = orderedObject(
     question.options.map(([label, meaning]) => [label, JSON.stringify(meaning)]),
@@ -25,19 +15,25 @@ function writeQuestion(question: Question): string {
   return `{"type":"choice","instructions":${JSON.stringify(question.instructions)},"criteria":${criteria}}`;
 }
 
-function questionsJson(batch: Batch): string {
-  return orderedObject(batch.questions.map((id) => [id, questionJson(questionOf(batch, id))]));
+/** A batch in the words that Jev is sent. */
+export interface WordedBatch {
+  batch: Batch;
+  /** The JSON of its questions. Free text travels in `state` alone. */
+  questionsJson: string;
+  /** The JSON that asks `model` the batch. */
+  bodyFor(model: string): string;
 }
 
-/** The size of a batch's questions as Jev is sent them. */
-export function batchBytes(batch: Batch): number {
-  return byteLength(questionsJson(batch));
+/** Puts a batch into words. */
+export function worded(batch: Batch): WordedBatch {
+  const questionsJson = orderedObject(batch.questions.map((id) => [id, questionJson(questionOf(batch, id))]));
+  const fields = `"state":${JSON.stringify(batch.state)},"questions":${questionsJson}`;
+  return { batch, questionsJson, bodyFor: (model) => `{"model":${JSON.stringify(model)},${fields}}` };
 }
 
-/** The JSON that asks Jev a batch. Free text travels in `state` alone. */
+/** The JSON that asks Jev a batch. */
 export function systemOneBody(batch: Batch, model: string): string {
-  const questions = questionsJson(batch);
-  return `{"model":${JSON.stringify(model)},"state":${JSON.stringify(batch.state)},"questions":${questions}}`;
+  return worded(batch).bodyFor(model);
 }
 
 /** Trims a Jev key. Anything but printable ASCII is no key: it would make a header throw an error that quotes it. */
