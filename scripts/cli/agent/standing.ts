@@ -1,5 +1,4 @@
 // Each prompt is a new process, so what one learns about the service is left on disk for the next.
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
@@ -7,6 +6,7 @@ import type { BackOff } from '#contract/agent';
 import { backOffSchema } from '#contract/internal';
 import { configFolder, type Session } from '#contract/node';
 import { removePrivateFile, writePrivateFile } from '#contract/node/internal';
+import { nameFor } from '../digest.ts';
 
 const standingSchema = z.lazy(() =>
   z.object({
@@ -24,17 +24,12 @@ export type Standing = Omit<z.output<typeof standingSchema>, 'version'>;
 const slowFailures = new Set(['timeout', 'provider_unavailable']);
 const slowFailureWaitMs = 30_000;
 
-/** A file name that stands for some values, and gives none of them away. */
-export function digestOf(...values: string[]): string {
-  return createHash('sha256').update(JSON.stringify(values)).digest('hex').slice(0, 32);
-}
-
 /** Tells one sign-in from another, without using the network. */
 export async function signInId(session: Session | undefined): Promise<string> {
   if (!session) return 'signed-out';
   // Asking for the sign-in behind HOSTED_JEV_REFRESH_TOKEN would cost a request.
   const given = session.apiKey ?? process.env.HOSTED_JEV_REFRESH_TOKEN?.trim();
-  return digestOf(session.url, given || (await session.signIn()).refreshToken);
+  return nameFor(session.url, given || (await session.signIn()).refreshToken);
 }
 
 function pathOf(id: string): string {

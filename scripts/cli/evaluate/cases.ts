@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import {
   type DecisionRequest,
@@ -10,6 +9,7 @@ import {
   toolFamilies,
 } from '#contract';
 import { type Batch, byteLength } from '#contract/internal';
+import { nameFor } from '../digest.ts';
 import { CliError } from '../errors.ts';
 import { count } from '../terminal/format.ts';
 import { note } from '../terminal/output.ts';
@@ -96,10 +96,7 @@ function caseOf({ place, value }: Row, catalogue: ListedQuestion[]): Case | stri
     if ('wanted' in read) return `${question.id} is "${given}", and must be ${read.wanted}`;
     labels.push({ question, label: read.label });
   }
-  const key = createHash('sha256')
-    .update(JSON.stringify([batch.stage, batch.state]))
-    .digest('hex')
-    .slice(0, 32);
+  const key = nameFor(batch.stage, batch.state);
   return { id: String(row.value.id ?? place), key, ...request, labels };
 }
 

@@ -4,8 +4,8 @@ import type { Command } from 'commander';
 import { type Client, createClient, describeErrors, parse } from '#contract';
 import { type Thresholds, thresholdsSchema } from '#contract/internal';
 import { configFolder } from '#contract/node';
-import { digestOf } from '../agent/standing.ts';
 import { examples, wholeNumber } from '../arguments.ts';
+import { nameFor } from '../digest.ts';
 import { CliError, toCliError } from '../errors.ts';
 import { nameOf } from '../input/files.ts';
 import { parseJson } from '../input/json.ts';
@@ -101,7 +101,7 @@ async function evaluate(source: string | undefined, options: Options): Promise<v
   const earlier = options.compare === undefined ? undefined : await openEarlier(options.compare, cases);
 
   // Another service or wording gets another file by default, so that it is asked afresh.
-  const usualName = `revision-${questionsRevision}-${digestOf(session.url, JSON.stringify(catalogue)).slice(0, 8)}.jsonl`;
+  const usualName = `revision-${questionsRevision}-${nameFor(session.url, JSON.stringify(catalogue)).slice(0, 8)}.jsonl`;
   const file = await AnswersFile.open(options.answers ?? join(configFolder(), 'evaluations', usualName));
   const failure = await complete(cases, file, client, { catalogueVersion, questionsRevision }, options);
 

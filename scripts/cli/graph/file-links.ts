@@ -1,12 +1,12 @@
 // Which revision a file was pulled from or last pushed as. That is kept in the config folder, so the file
 // stays a plain graph document and a repository gains no stray files.
-import { createHash } from 'node:crypto';
 import { mkdir, realpath, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { writeFile } from 'atomically';
 import * as z from 'zod';
 import type { SavedGraph } from '#contract';
 import { configFolder } from '#contract/node';
+import { digestOf } from '../digest.ts';
 import { readJson } from '../input/files.ts';
 import { jsonText } from '../terminal/output.ts';
 
@@ -21,11 +21,6 @@ const linkSchema = z.object({
 
 /** The revision that a file last matched, and a digest of that document. */
 export type Link = z.output<typeof linkSchema>;
-
-/** The same for two documents that differ only in indentation, line ends or encoding. */
-export function digestOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
-}
 
 async function linkPath(url: string, file: string): Promise<string> {
   const path = await realpath(file).catch(() => resolve(file));

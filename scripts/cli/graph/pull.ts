@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import type { Preset, SavedGraph } from '#contract';
+import { digestOf } from '../digest.ts';
 import { CliError } from '../errors.ts';
 import { isFile, readJson, writeText } from '../input/files.ts';
 import { jsonText, printResult } from '../terminal/output.ts';
-import { digestOf, forgetLink, readLink, writeLink } from './file-links.ts';
+import { forgetLink, readLink, writeLink } from './file-links.ts';
 import { fetchGraph, openLibrary } from './library.ts';
 import { revisionName } from './words.ts';
 

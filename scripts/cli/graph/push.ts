@@ -1,9 +1,10 @@
 import type { Graph, SavedGraph } from '#contract';
 import { looksLikeGraph } from '#contract/internal';
+import { digestOf } from '../digest.ts';
 import { CliError } from '../errors.ts';
 import { readJson } from '../input/files.ts';
 import { printResult } from '../terminal/output.ts';
-import { digestOf, readLink, writeLink } from './file-links.ts';
+import { readLink, writeLink } from './file-links.ts';
 import { findOwn, isRefusal, type Library, named, openLibrary, ownGraphs } from './library.ts';
 import { reportProblems, requireGraph } from './problems.ts';
 import { revisionName } from './words.ts';

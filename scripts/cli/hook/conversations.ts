@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { decisionLimits } from '#contract';
 import { outgoingOf, redact } from '#contract/internal';
 import { configFolder } from '#contract/node';
-import { digestOf } from '../agent/standing.ts';
+import { nameFor } from '../digest.ts';
 import type { Agent } from './agents.ts';
 
 const keptForMs = 24 * 60 * 60 * 1_000;
@@ -24,7 +24,7 @@ function folder(): string {
 
 /** Where a conversation is kept. The sign-in is part of the name, so no other account or service is sent it. */
 export function conversationPath(agent: Agent, signIn: string, conversation: string): string {
-  return join(folder(), `${agent.name}-${digestOf(signIn, conversation)}.json`);
+  return join(folder(), `${agent.name}-${nameFor(signIn, conversation)}.json`);
 }
 
 /** The prompts that have not expired, oldest first. A file that is missing or damaged has none. */

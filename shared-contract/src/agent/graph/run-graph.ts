@@ -3,6 +3,7 @@ import { describeErrors } from '../../api/parse.ts';
 import type { Graph } from '../../graphs/document.ts';
 import { validateGraph } from '../../graphs/validate.ts';
 import { checked } from '../config.ts';
+import { deliver } from '../events.ts';
 import { createManager } from '../manager.ts';
 import { type GraphCheckpoint, historyIn } from './checkpoint.ts';
 import { checkHandlers, type Means, runNode } from './nodes.ts';
@@ -90,8 +91,7 @@ export async function runGraph(options: RunGraphOptions): Promise<GraphResult> {
 
   const checkpoint = (): GraphCheckpoint =>
     structuredClone({ version: 1, graph, task, history: walk.history });
-  const deliver = async (event: GraphEvent): Promise<unknown> => onEvent?.(event);
-  const emit = (event: GraphEvent): void => void deliver(event).catch(() => undefined);
+  const emit = (event: GraphEvent): void => deliver(onEvent, event);
 
   const deadline = new AbortController();
   const timer = timeoutMs && setTimeout(() => deadline.abort(), timeoutMs);
