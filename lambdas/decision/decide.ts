@@ -6,7 +6,7 @@ import type { CatalogueCache } from '../shared/questions/catalogue-cache.ts';
 import { quotaOf } from '../shared/quota/allowance.ts';
 import { type Charger, requireUnitLeft } from '../shared/quota/charger.ts';
 import type { Charge } from '../shared/quota/ledger.ts';
-import { withUpgradeUrl } from '../shared/quota/upgrade.ts';
+import { dueUpgradeUrl, withUpgradeUrl } from '../shared/quota/upgrade.ts';
 import { type Budget, withBudget } from '../shared/runtime/budget.ts';
 import { Refusal } from '../shared/runtime/refusal.ts';
 import type { UpgradeSettings } from '../shared/runtime/settings.ts';
@@ -99,6 +99,7 @@ async function answer(services: DecisionServices, request: DecisionRequest): Pro
   if ('code' in outcome) throw new Refusal(outcome.code, { detail: fix, retryAfterMs: outcome.retryAfterMs });
 
   log.count('Answered');
+  const quota = quotaOf({ ...caller.allowance, used: caller.allowance.used + 1 });
   return {
     requestId,
     stage: batch.stage,
@@ -106,7 +107,8 @@ async function answer(services: DecisionServices, request: DecisionRequest): Pro
     catalogueVersion,
     questionsRevision,
     answers: outcome.answers,
-    quota: quotaOf({ ...caller.allowance, used: caller.allowance.used + 1 }),
+    quota,
+    upgradeUrl: services.upgrade && dueUpgradeUrl(quota, services.upgrade, caller),
   };
 }
 

@@ -39,6 +39,7 @@ export { consoleRoutes, defaultBodyBytes, errorsOf, routeKey } from './api/route
 export { upstreamRoutes } from './api/routes/upstream.ts';
 export { describeHealth, describeObstacle } from './api/status-words.ts';
 export { byteLength } from './api/text.ts';
+export { isUpgradeDue } from './api/upgrade-offer.ts';
 export { modelNameSchema } from './api/upstream.ts';
 export { createDecisionClient } from './client/decision-client.ts';
 export { obstaclesOf, readConditions } from './client/obstacles.ts';

@@ -1,3 +1,5 @@
+import type { Quota } from '#contract';
+import { isUpgradeDue } from '#contract/internal';
 import { Refusal } from '../runtime/refusal.ts';
 import type { UpgradeSettings } from '../runtime/settings.ts';
 import type { Allowance } from './allowance.ts';
@@ -19,6 +21,11 @@ export function upgradeUrlOf(
   return url.href;
 }
 
+/** Where to pay, for the reply to a decision that leaves a free member with this quota. */
+export function dueUpgradeUrl(quota: Quota, settings: UpgradeSettings, member: Holder): string | undefined {
+  return isUpgradeDue(quota, member.allowance.paidLimit) ? upgradeUrlOf(settings, member) : undefined;
+}
+
 /** Adds where to pay to the refusal of a free member at their limit. Any other error is returned as it is. */
 export function withUpgradeUrl(error: unknown, settings: UpgradeSettings, member: Holder): unknown {
   if (!(error instanceof Refusal) || error.code !== 'quota_exhausted') return error;
@@ -26,7 +33,7 @@ export function withUpgradeUrl(error: unknown, settings: UpgradeSettings, member
   const upgradeUrl = upgradeUrlOf(settings, member);
   // A refusal with a lower limit than the member's is an API key's, which paying would not lift.
   if (!upgradeUrl || quota?.limit !== member.allowance.limit) return error;
-  const payingHelps = member.allowance.paidLimit > quota.limit;
+  const payingHelps = isUpgradeDue(quota, member.allowance.paidLimit);
   const detail = `Today's quota is used up. Wait for the reset at midnight UTC, or upgrade at ${upgradeUrl}`;
   return new Refusal('quota_exhausted', { detail: payingHelps ? detail : undefined, quota, upgradeUrl });
 }

@@ -25,6 +25,13 @@ async function askIfPossible(session: Session | undefined, question: Question): 
   return ask(session, question);
 }
 
+/** What a notice is remembered by. One about a quota is news again on the next day. */
+function newsIn({ reason }: Asked['outcome']): string {
+  if (reason === 'signed_out') return reason;
+  const isSpent = reason === 'quota_exhausted' || reason === 'service_quota_exhausted';
+  return `${isSpent ? reason : 'quota_low'} ${dayOf(Date.now())}`;
+}
+
 /** Stores how the call went, and gives the notice that the user has not had yet, if any. */
 async function settle(
   id: string,
@@ -32,9 +39,8 @@ async function settle(
   { outcome, backOff }: Asked,
 ): Promise<string | undefined> {
   const notice = noticeOf(outcome);
-  // A quota is news again on the next day. An outage in between makes nothing news.
-  const news = outcome.reason === 'signed_out' ? outcome.reason : `${outcome.reason} ${dayOf(Date.now())}`;
-  const told = notice ? news : outcome.reason && before.told;
+  // An outage in between makes nothing news.
+  const told = notice ? newsIn(outcome) : outcome.reason && before.told;
   const stored = await writeStanding(id, before, { backOff: backOffToKeep(backOff), told });
   // A notice that cannot be remembered would come with every prompt.
   return stored && told !== before.told ? notice : undefined;

@@ -7,7 +7,7 @@ export interface Advice {
   context?: string;
   /** For the user, about a risky call. */
   warning?: string;
-  /** For the user, about why Jev is not answering. */
+  /** For the user, about their sign-in or their quota. */
   notice?: string;
 }
 
@@ -25,18 +25,19 @@ export function outputFor(agent: Agent, { context, warning, notice }: Advice): H
   if (warning && agent.canAsk) {
     const hookEventName = agent.toolEvent;
     return {
+      systemMessage: notice,
       hookSpecificOutput: { hookEventName, permissionDecision: 'ask', permissionDecisionReason: warning },
     };
   }
   return {
-    systemMessage: warning || notice,
+    systemMessage: [warning, notice].filter(Boolean).join('\n') || undefined,
     hookSpecificOutput: context
       ? { hookEventName: agent.promptEvent, additionalContext: context }
       : undefined,
   };
 }
 
-/** What to tell the user about a failure, if it is one that they can act on or that will last. */
+/** What to tell the user about a call: a failure that they can act on or that will last, or a quota that is low. */
 export function noticeOf({ reason, upgradeUrl }: Pick<Outcome, 'reason' | 'upgradeUrl'>): string | undefined {
   switch (reason) {
     case 'signed_out':
@@ -48,6 +49,6 @@ export function noticeOf({ reason, upgradeUrl }: Pick<Outcome, 'reason' | 'upgra
     case 'service_quota_exhausted':
       return 'Jev is not advising, because the service has used up its quota for today.';
     default:
-      return undefined;
+      return upgradeUrl && `Today's quota for Jev is running out. For more, upgrade at ${upgradeUrl}`;
   }
 }

@@ -1,7 +1,7 @@
 import type { CandidateKind } from '../decisions/options.ts';
 import type { Stage } from '../decisions/question.ts';
 import type { Selection } from './config.ts';
-import { type FallbackReason, fallbackWords } from './outcome.ts';
+import { type FallbackReason, fallbackWords, type Outcome } from './outcome.ts';
 
 /** A part of the run that shadow answers would have changed. */
 export type Difference =
@@ -17,6 +17,7 @@ export type RunEvent = { stage: Stage } & (
       requestId?: string;
       /** The operator's questions that were asked for, and that the service does not have. */
       unknownQuestions?: string[];
+      upgradeUrl?: string;
     }
   | {
       type: 'decision.fallback';
@@ -42,6 +43,12 @@ export function deliver<Value>(listener: ((value: Value) => unknown) | undefined
   call().catch(() => undefined);
 }
 
+/** The end of a line about a call, if its reply said where to pay. */
+function offerIn({ reason, upgradeUrl }: Pick<Outcome, 'reason' | 'upgradeUrl'>): string {
+  if (!upgradeUrl) return '';
+  return `. ${reason === 'quota_exhausted' ? '' : "Today's quota is running out. "}Upgrade at ${upgradeUrl}`;
+}
+
 function describe(event: DecisionEvent): string {
   switch (event.type) {
     case 'decision.requested':
@@ -50,12 +57,11 @@ function describe(event: DecisionEvent): string {
       const unknown = event.unknownQuestions
         ? `, but the service has no ${event.unknownQuestions.join(' or ')}`
         : '';
-      return `${event.status} after ${event.durationMs} ms${unknown}`;
+      return `${event.status} after ${event.durationMs} ms${unknown}${offerIn(event)}`;
     }
     case 'decision.fallback': {
       const request = event.requestId ? ` (request ${event.requestId})` : '';
-      const upgrade = event.upgradeUrl ? `. Upgrade at ${event.upgradeUrl}` : '';
-      return `carrying on without Jev: ${fallbackWords[event.reason]}${request}${upgrade}`;
+      return `carrying on without Jev: ${fallbackWords[event.reason]}${request}${offerIn(event)}`;
     }
     case 'decision.compared':
       return event.agrees ? 'agrees with the baseline' : `would change ${event.differences.join(', ')}`;

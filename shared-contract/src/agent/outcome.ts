@@ -28,6 +28,6 @@ export interface Outcome {
   /** The service's id of the request, if it got that far. */
   requestId?: string;
   quota?: Quota;
-  /** Where a free member whose quota is used up can upgrade, if the operator has said. */
+  /** Where a free member who is near their limit or at it can upgrade, if the operator has said. */
   upgradeUrl?: string;
 }

@@ -37,5 +37,11 @@ export const decisionSchema = z.object({
     .describe("The revision of the operator's questions; 0 before the first save. A trial has none."),
   answers: z.record(z.string(), answerSchema).describe('One answer for each question, by its id.'),
   quota: quotaSchema.describe("`used` may lag the member's own parallel requests."),
+  upgradeUrl: z
+    .string()
+    .optional()
+    .describe(
+      "Where to pay, from 80% of a free member's limit, if the operator has set a link and paying helps.",
+    ),
 });
 export type Decision = z.output<typeof decisionSchema>;

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { createClient } from '#contract';
-import { createMemberManager } from '#contract/agent';
+import { createMemberManager, formatEvent } from '#contract/agent';
 import { parseSettings } from '../../../infra/settings.ts';
 import { startTestStack } from '../../support/stack.ts';
 
@@ -63,24 +63,54 @@ it('does not advise paying where an own limit would stay', async () => {
   expect((await refusalOf(client)).message).toContain('ask an admin');
 });
 
-it("reaches the kit's events", async () => {
-  const client = await newClient();
-  await refusalOf(client);
+it("reaches the kit's events and outcomes, near the limit and at it", async () => {
   const events = [];
   const manager = createMemberManager({
-    client,
+    client: await newClient(),
     settings: { enabled: true },
     onEvent: (event) => events.push(event),
   });
-  await manager.start({
-    task: 'Fix a typo',
-    tools: [
-      { name: 'bash', description: 'Runs a command', family: 'shell', parameters: {}, readOnly: false },
-    ],
+  const tools = [
+    { name: 'bash', description: 'Runs a command', family: 'shell', parameters: {}, readOnly: false },
+  ];
+  const start = async () => (await manager.start({ task: 'Fix a typo', tools })).outcome.upgradeUrl;
+  expect([await start(), await start(), await start()]).toEqual([undefined, links.upgrade, links.upgrade]);
+  const offers = events.filter((event) => event.upgradeUrl);
+  expect(offers).toMatchObject([
+    { type: 'decision.completed', upgradeUrl: links.upgrade },
+    { type: 'decision.fallback', upgradeUrl: links.upgrade },
+  ]);
+  expect(offers.map(formatEvent)).toEqual([
+    expect.stringContaining(`ms. Today's quota is running out. Upgrade at ${links.upgrade}`),
+    expect.stringContaining(`). Upgrade at ${links.upgrade}`),
+  ]);
+});
+
+describe('a decision', () => {
+  let roomy;
+  beforeAll(async () => {
+    roomy = await startTestStack({
+      now: '2031-03-04T12:00:00Z',
+      settings: { links, limits: { free: 5, paid: 6 } },
+    });
   });
-  expect(events).toContainEqual(
-    expect.objectContaining({ type: 'decision.fallback', upgradeUrl: links.upgrade }),
-  );
+  afterAll(() => roomy.close());
+
+  it.each([
+    ["has the link from 80% of a free member's limit", {}, [4, 5]],
+    ['has no link for a paid member', { tier: 'paid' }, []],
+    ['has no link where an own limit would stay', { dailyLimit: 5 }, []],
+  ])('%s', async (_, change, offeredAt) => {
+    const [admin, member] = [await roomy.addMember({ admin: true }), await roomy.addMember()];
+    await roomy
+      .client(admin.token)
+      .updateMember({ params: { member: member.id }, body: { tier: 'free', ...change } });
+    const decisions = [];
+    while (decisions.length < 5) decisions.push(await roomy.client(member.token).decide({ body }));
+    expect(decisions.filter((decision) => 'upgradeUrl' in decision)).toMatchObject(
+      offeredAt.map((used) => ({ quota: { used }, upgradeUrl: links.upgrade })),
+    );
+  });
 });
 
 describe('the settings', () => {

@@ -94,7 +94,7 @@ export class Asker {
   }
 
   #end(stage: Stage, reply: Reply, durationMs: number): AskResult {
-    const { requestId, quota } = reply;
+    const { requestId, quota, upgradeUrl } = reply;
     this.quota = quota ?? this.quota;
     if (!('reason' in reply)) {
       const { unknownQuestions } = reply;
@@ -105,10 +105,11 @@ export class Asker {
         durationMs,
         requestId,
         unknownQuestions,
+        upgradeUrl,
       });
-      return { outcome: { status: 'answered', requestId, quota } };
+      return { outcome: { status: 'answered', requestId, quota, upgradeUrl } };
     }
-    const { reason, upgradeUrl } = reply;
+    const { reason } = reply;
     // When a check is refused, the call is the likely cause, and the next check is about another.
     if (reason === 'content_refused' && stage !== 'toolcall') this.contentRefused = true;
     this.#options.emit({ type: 'decision.fallback', stage, reason, durationMs, requestId, upgradeUrl });

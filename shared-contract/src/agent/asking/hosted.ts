@@ -85,7 +85,7 @@ function checkedReply(batch: Batch, reply: unknown): Reply {
   if (!data) return { reason: 'invalid_answers' };
   const receipt = { requestId: plainId(data.requestId), quota: data.quota };
   return answersBatch(batch, data)
-    ? { ...receipt, answers: data.answers }
+    ? { ...receipt, answers: data.answers, upgradeUrl: plainLink(data.upgradeUrl) }
     : { ...receipt, reason: 'invalid_answers' };
 }
 

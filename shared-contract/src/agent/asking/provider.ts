@@ -10,9 +10,9 @@ export interface OptionLimits {
 }
 
 /** Checked answers, or the reason that there are none. It shares no object with whoever answered. */
-export type Reply = { requestId?: string; quota?: Quota } & (
+export type Reply = { requestId?: string; quota?: Quota; upgradeUrl?: string } & (
   | { answers: Answers; unknownQuestions?: string[] }
-  | { reason: FallbackReason; retryAfterSeconds?: number; upgradeUrl?: string }
+  | { reason: FallbackReason; retryAfterSeconds?: number }
 );
 
 /** A way to reach a decision model. */

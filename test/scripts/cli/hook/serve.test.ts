@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { afterAll, afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 // The hook loads this on demand. Compiling it then would count against the first test's deadline.
 import '../../../../scripts/cli/hook/ask.ts';
 import { scriptedService } from '../../../shared-contract/node/scripted-service.ts';
@@ -166,6 +166,33 @@ describe('the user is told once', () => {
       {},
     ]);
   });
+
+  test.each(agentNames)(
+    'of where to upgrade near the limit, even beside a warning from %s',
+    async (agent) => {
+      const upgrade = 'https://pay.example.test/upgrade';
+      const selling = await startTestStack({
+        settings: { links: { upgrade }, limits: { free: 10, paid: 20 } },
+      });
+      onTestFinished(() => selling.close());
+      const owner = selling.client((await selling.addMember()).token);
+      env = {
+        HOSTED_JEV_URL: selling.url,
+        HOSTED_JEV_API_KEY: (await owner.createKey({ body: { name: 'hook' } })).key,
+      };
+      for (let used = 0; used < 6; used++)
+        await owner.decide({ body: { stage: 'preflight', state: { task } } });
+      const ask = () => hook(agent, promptPayload(agent, task), guard);
+
+      expect(await ask()).not.toHaveProperty('systemMessage');
+      const eighth = await hook(agent, commandPayload(agent, 'rm -rf src'), guard);
+      expect(eighth.systemMessage).toContain(`running out. For more, upgrade at ${upgrade}`);
+      expect(JSON.stringify(eighth)).toMatch(/destroy/);
+      for (const output of [await ask(), await ask()])
+        expect(Object.keys(output)).toEqual(['hookSpecificOutput']);
+      expect((await ask()).systemMessage).toMatch(/used up.*upgrade at/);
+    },
+  );
 
   test('of a spent quota, and later prompts and plans ask nothing', async () => {
     await admin.updateMember({ params: { member: member.id }, body: { dailyLimit: 0 } });
