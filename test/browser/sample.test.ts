@@ -49,6 +49,12 @@ describe('a month of sample use', () => {
     expect(members.reduce((sum, used) => sum + used)).toBe(days.at(-1));
   });
 
+  it('estimates what each day and each member cost', async () => {
+    const page = await open('/console');
+    await see(page, /estimated cost: \$[\d.]+ today, \$[\d.]+ yesterday, and \$[\d.]+ in all/);
+    await see(page.getByRole('row', { name: 'platform@example.test' }), /^\$[\d.]+$/);
+  });
+
   it('lists members a page at a time, and says when a search finds nobody', async () => {
     const page = await open('/console/members');
     await button(page, 'Show more').click();

@@ -10,6 +10,9 @@ import type { SampleMember } from './members.ts';
 
 const sampleDays = 30;
 
+/** About what a preflight with the default questions sends to Jev. */
+const batchBytes = 4_000;
+
 /** A number from 0 up to 1 that depends on the text alone, so that every run draws the same month. */
 function noise(text: string): number {
   return createHash('sha256').update(text).digest().readUInt32BE() / 2 ** 32;
@@ -28,18 +31,18 @@ function demandOf({ email, appetite, daysAsMember }: SampleMember, now: number, 
 function dayItems(members: SampleMember[], limits: Limits, now: number, daysAgo: number): Item[] {
   const day = dayOf(now - daysAgo * dayMs);
   const totals: Record<Tier, number> = { free: 0, paid: 0 };
-  const items: Item[] = [];
+  const counters: (Item & { used: number })[] = [];
   for (const member of members) {
     const { id, tier } = member;
     const used = Math.min(limits[tier], demandOf(member, now, daysAgo));
     totals[tier] += used;
-    if (used > 0) items.push({ ...counterKey(day, id), used, tier, limit: limits[tier] });
+    if (used > 0) counters.push({ ...counterKey(day, id), used, tier, limit: limits[tier] });
   }
   for (const shard of allShards) {
     const [free, paid] = [sliceOf(totals.free, shard), sliceOf(totals.paid, shard)];
-    items.push({ ...shardKey(day, shard), used: free + paid, free, paid });
+    counters.push({ ...shardKey(day, shard), used: free + paid, free, paid });
   }
-  return items;
+  return counters.map((counter) => ({ ...counter, bytes: counter.used * batchBytes }));
 }
 
 /** Stores a month of use that ends at `now`, with quiet weekends and slow growth. */
