@@ -13,6 +13,10 @@ describe('the simulation', () => {
     }
   });
 
+  it("accepts a refusal while Jev is stopped and AWS withholds the fallback's key", async () => {
+    expect((await simulate(1870)).violations).toEqual([]);
+  });
+
   it.each([false, true])('rides out a short hang (with a fallback: %s)', async (hasFallback) => {
     const result = await measureHang({ minutes: 3, perSecond: 2, members: 20, hasFallback });
     expect(result.unitsLostByMembers).toBe(0);

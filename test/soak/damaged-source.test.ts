@@ -176,6 +176,13 @@ it.each([
     'the fallback was not asked after Jev declined',
   ],
   [
+    'the fallback is passed over while Jev is stopped',
+    '../decision/upstream/admission.ts',
+    '(await admitToFallback(jev, request, wording, budget))',
+    'undefined',
+    'a member was stopped without cause',
+  ],
+  [
     "the fallback is given Jev's key",
     '../decision/upstream/jev.ts',
     'callUpstream(second,',

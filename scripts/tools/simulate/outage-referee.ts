@@ -6,6 +6,9 @@ import type { Ending, UpstreamCall } from './upstream.ts';
 
 type Rule = [broken: boolean, violation: string];
 
+/** How long a request keeps trying to read a key. If it cannot read the fallback's, it has to do without the fallback. */
+const keyWaitMs = 3_000;
+
 /** Notes each broken rule of the circuit breaker and the fallback. */
 export class OutageReferee {
   readonly violations: string[] = [];
@@ -51,14 +54,13 @@ export class OutageReferee {
   }
 
   onReply(trace: Trace, code: string | undefined, retryAfter: number): void {
-    const { ending, member } = trace;
+    const { ending, member, reply } = trace;
     const stopped = code === 'upstream_busy' && !ending;
+    const mayLackKey = !this.#faultless && (reply?.tookMs ?? 0) >= keyWaitMs;
+    const usable = mayLackKey ? [this.#primary] : this.#watches;
     const askedMs = ending?.delivery.retryAfterMs;
     this.#check([
-      [
-        stopped && !this.#watches.every((each) => each.justifiesStop(trace)),
-        'a member was stopped without cause',
-      ],
+      [stopped && !usable.every((each) => each.justifiesStop(trace)), 'a member was stopped without cause'],
       [stopped && member.charged.length > 0, 'a stopped request was charged'],
       [code === 'upstream_busy' && !(retryAfter >= 1 && retryAfter <= 60), 'a busy reply had no Retry-After'],
       [askedMs !== undefined && retryAfter !== askedMs / 1000, "Jev's Retry-After was not passed on"],
