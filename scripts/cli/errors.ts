@@ -47,7 +47,15 @@ const kindOfCode = new Map<string, FailureKind>([
   ['timeout', 'unavailable'],
 ]);
 
-function fromService({ code, status = 0, message, errors, requestId }: ServiceError): CliError {
+/** The service's advice, with the wait that it gave in a header. */
+function adviceOf({ message, retryAfterSeconds: seconds }: ServiceError): string {
+  return seconds
+    ? message.replace(/(later|after the seconds in Retry-After)\.$/, `in ${seconds} s.`)
+    : message;
+}
+
+function fromService(error: ServiceError): CliError {
+  const { code, status = 0, message, errors, requestId } = error;
   const kind = kindOfCode.get(code) ?? (status >= 500 ? 'unavailable' : 'failed');
   if (errors.length > 0) return new CliError(`The service refused this: ${describeErrors(errors)}.`, kind);
   if (code === 'unauthenticated') {
@@ -55,7 +63,8 @@ function fromService({ code, status = 0, message, errors, requestId }: ServiceEr
   }
   // Its message may be an admin's notice, which need not say that there is a pause.
   if (code === 'service_paused') return new CliError(`Decisions are paused: ${message}`, kind);
-  return new CliError(status >= 500 && requestId ? `${message} (Request id ${requestId})` : message, kind);
+  const reference = status >= 500 && requestId ? ` (Request id ${requestId})` : '';
+  return new CliError(adviceOf(error) + reference, kind);
 }
 
 /** Whatever a command threw, as its one line and its exit code. A `ServiceError` needs no catching. */

@@ -9,7 +9,7 @@ export { wholeExport } from './api/account-export.ts';
 export { clientHeader, clientLabelFrom } from './api/client-label.ts';
 export { type CsvCell, toCsv } from './api/csv.ts';
 export { addDays, dayMs, dayOf, nextReset } from './api/days.ts';
-export { withdrawnModelDetail } from './api/errors.ts';
+export { withdrawnModelDetail, zeroLimitDetail } from './api/errors.ts';
 export { accessScope, cliRedirectUris, providerOf, triggerRefusalIn } from './api/identity.ts';
 export { describeErasure, describeRebuild, memberFields, memberFilterSchema } from './api/inspection.ts';
 export { keyRequestSchema } from './api/keys.ts';

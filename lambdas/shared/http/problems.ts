@@ -31,7 +31,7 @@ function framesOf(error: unknown): string | undefined {
 /** The problem document for an error, which is also noted in the request's log. */
 export function problemResult(state: RequestState, error: unknown): HttpResult {
   const refusal = error instanceof Refusal ? error : new Refusal('internal', { cause: error });
-  const { code, message: detail, errors, quota, upgradeUrl, cause } = refusal;
+  const { code, message: detail, errors, quota, offer, cause } = refusal;
   const { status, title } = errorTable[code];
   const { log, requestId, replyHeaders } = state;
 
@@ -43,7 +43,7 @@ export function problemResult(state: RequestState, error: unknown): HttpResult {
 
   if (status === 401) replyHeaders['www-authenticate'] = 'Bearer error="invalid_token"';
   const type = `urn:hosted-jev:error:${code}`;
-  const problem: Problem = { type, title, status, detail, code, requestId, errors, quota, upgradeUrl };
+  const problem: Problem = { type, title, status, detail, code, requestId, errors, quota, ...offer };
   return jsonResult(state, status, problem);
 }
 

@@ -1,3 +1,4 @@
+import { zeroLimitDetail } from '#contract/internal';
 import type { Budget, Timing } from '../runtime/budget.ts';
 import { isYoungerThan } from '../runtime/clock.ts';
 import { Refusal } from '../runtime/refusal.ts';
@@ -14,7 +15,10 @@ const rememberFullMs = 3_000;
 /** Refuses a member or an API key that has no unit left, with the figures of whichever it is. It costs no call. */
 export function requireUnitLeft(allowance: Allowance): void {
   const { used, limit, key } = allowance;
-  if (used >= limit) throw new Refusal('quota_exhausted', { quota: quotaOf(allowance) });
+  if (used >= limit) {
+    const detail = limit === 0 ? zeroLimitDetail : undefined;
+    throw new Refusal('quota_exhausted', { detail, quota: quotaOf(allowance) });
+  }
   if (!key || key.limit === null || key.used < key.limit) return;
   throw new Refusal('quota_exhausted', {
     detail: 'This API key has reached its own daily limit. Wait for midnight UTC, or use another key.',

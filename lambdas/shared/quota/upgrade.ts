@@ -33,7 +33,9 @@ export function withUpgradeUrl(error: unknown, settings: UpgradeSettings, member
   const upgradeUrl = upgradeUrlOf(settings, member);
   // A refusal with a lower limit than the member's is an API key's, which paying would not lift.
   if (!upgradeUrl || quota?.limit !== member.allowance.limit) return error;
-  const payingHelps = isUpgradeDue(quota, member.allowance.paidLimit);
-  const detail = `Today's quota is used up. Wait for the reset at midnight UTC, or upgrade at ${upgradeUrl}`;
-  return new Refusal('quota_exhausted', { detail: payingHelps ? detail : undefined, quota, upgradeUrl });
+  const { paidLimit } = member.allowance;
+  const detail = isUpgradeDue(quota, paidLimit)
+    ? `${error.message} You can also upgrade, at ${upgradeUrl}`
+    : error.message;
+  return new Refusal('quota_exhausted', { detail, quota, offer: { upgradeUrl, paidLimit } });
 }

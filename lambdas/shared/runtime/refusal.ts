@@ -6,7 +6,8 @@ export interface RefusalDetails {
   detail?: string;
   errors?: FieldError[];
   quota?: Quota;
-  upgradeUrl?: string;
+  /** Where a free member can pay, and what their limit would then be. */
+  offer?: { upgradeUrl: string; paidLimit: number };
   /** How long until the upstream may be asked again. */
   retryAfterMs?: number;
   /** The error behind it. Only its name is logged, and nothing of it is sent. */
@@ -19,7 +20,7 @@ export class Refusal extends Error {
   readonly code: ErrorCode;
   readonly errors: FieldError[] | undefined;
   readonly quota: Quota | undefined;
-  readonly upgradeUrl: string | undefined;
+  readonly offer: RefusalDetails['offer'];
   readonly retryAfterMs: number | undefined;
 
   constructor(code: ErrorCode, details: RefusalDetails = {}) {
@@ -27,7 +28,7 @@ export class Refusal extends Error {
     this.code = code;
     this.errors = details.errors;
     this.quota = details.quota;
-    this.upgradeUrl = details.upgradeUrl;
+    this.offer = details.offer;
     this.retryAfterMs = details.retryAfterMs;
   }
 }

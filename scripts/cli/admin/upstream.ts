@@ -30,7 +30,7 @@ function printUpstream(upstream: Upstream): void {
   const rows: [string, Line][] = [
     ['Model', model === deployedModel ? model : `${model}, in place of the deployed ${deployedModel}`],
     ['Decisions', [paused ? styled('yellow', 'paused') : 'running']],
-    ['Notice', notice ?? 'none'],
+    ['Notice', notice && !paused ? `${notice} (members see it only during a pause)` : (notice ?? 'none')],
     ['Health', healthLine(health)],
     ['Fallback', fallback?.model ?? 'none'],
   ];

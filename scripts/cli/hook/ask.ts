@@ -24,7 +24,7 @@ export interface Question {
 
 /** What came of a question. */
 export interface Asked {
-  outcome: Pick<Outcome, 'reason' | 'upgradeUrl'>;
+  outcome: Pick<Outcome, 'reason' | 'quota' | 'upgradeUrl'>;
   advice?: Advice;
   backOff?: BackOff;
 }

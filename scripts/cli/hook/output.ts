@@ -38,12 +38,17 @@ export function outputFor(agent: Agent, { context, warning, notice }: Advice): H
 }
 
 /** What to tell the user about a call: a failure that they can act on or that will last, or a quota that is low. */
-export function noticeOf({ reason, upgradeUrl }: Pick<Outcome, 'reason' | 'upgradeUrl'>): string | undefined {
+export function noticeOf({
+  reason,
+  quota,
+  upgradeUrl,
+}: Pick<Outcome, 'reason' | 'quota' | 'upgradeUrl'>): string | undefined {
   switch (reason) {
     case 'signed_out':
       return 'Jev is not advising, because you are not signed in as a member. Run "hosted-jev login".';
     case 'quota_exhausted': {
-      const notice = "Jev is not advising, because today's quota is used up. It resets at midnight UTC.";
+      const outlook = quota?.limit === 0 ? 'Your daily limit is 0.' : 'It resets at midnight UTC.';
+      const notice = `Jev is not advising, because today's quota is used up. ${outlook}`;
       return upgradeUrl ? `${notice} For more, upgrade at ${upgradeUrl}` : notice;
     }
     case 'service_quota_exhausted':

@@ -129,6 +129,9 @@ export const errorTable = {
 export const withdrawnModelDetail =
   'Jev does not know the model that this service asks for, which may have been withdrawn. An admin can choose another with "hosted-jev admin upstream set --model NAME".';
 
+/** What a member whose limit is 0 is told, since the reset will not help them. */
+export const zeroLimitDetail = 'Your daily limit is 0. Ask an admin for a higher limit.';
+
 /** The `code` of an error reply. */
 export type ErrorCode = keyof typeof errorTable;
 
@@ -146,5 +149,11 @@ export const problemSchema = z.object({
     .string()
     .optional()
     .describe("In a free member's `quota_exhausted`, if the operator has set one."),
+  paidLimit: z
+    .int()
+    .optional()
+    .describe(
+      'With `upgradeUrl`: their limit once they pay. It is no higher if an admin has given them their own.',
+    ),
 });
 export type Problem = z.output<typeof problemSchema>;

@@ -1,5 +1,6 @@
 // The sentences in which the command and the console both describe an outage.
 import type { Account, Availability } from './account.ts';
+import { zeroLimitDetail } from './errors.ts';
 import type { UpstreamHealth } from './upstream.ts';
 
 const obstacles: Record<Exclude<Availability, 'available'>, string> = {
@@ -10,8 +11,9 @@ const obstacles: Record<Exclude<Availability, 'available'>, string> = {
 };
 
 /** Why a member gets no decisions at present, if they get none. */
-export function describeObstacle({ availability = 'available', notice }: Account): string | undefined {
+export function describeObstacle({ availability = 'available', notice, quota }: Account): string | undefined {
   if (availability === 'available') return undefined;
+  if (availability === 'member_limit' && quota.limit === 0) return zeroLimitDetail;
   return notice ? `${obstacles[availability]} ${notice}` : obstacles[availability];
 }
 

@@ -19,6 +19,8 @@ export interface Failure {
   retryAfterSeconds?: number;
   /** Where a free member whose quota is used up can upgrade. */
   upgradeUrl?: string;
+  /** What their limit would then be. */
+  paidLimit?: number;
 }
 
 /** What the typed client throws when a call fails, unless the caller's own signal ended it. */
@@ -31,6 +33,7 @@ export class ServiceError extends Error {
   readonly quota: Quota | undefined;
   readonly retryAfterSeconds: number | undefined;
   readonly upgradeUrl: string | undefined;
+  readonly paidLimit: number | undefined;
 
   constructor(failure: Failure) {
     super(failure.detail);
@@ -41,6 +44,7 @@ export class ServiceError extends Error {
     this.quota = failure.quota;
     this.retryAfterSeconds = failure.retryAfterSeconds;
     this.upgradeUrl = failure.upgradeUrl;
+    this.paidLimit = failure.paidLimit;
   }
 }
 

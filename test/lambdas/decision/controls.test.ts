@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { catalogueVersion, createClient } from '#contract';
 import { runCli } from '../../support/cli.ts';
 import { decisionFixture, preflight } from './fixture.ts';
@@ -143,6 +143,33 @@ describe('the command', () => {
     expect(lastLog().client).toBe('hosted-jev');
     await setLimits({ service: 0 });
     expect((await run('status')).stdout).toContain('no capacity left today');
+  });
+
+  it('says that a notice without a pause is not shown', async () => {
+    const run = commandOf(await fixture.stack.addMember({ admin: true }));
+    const { stdout } = await run('admin', 'upstream', 'set', '--notice', 'Soon');
+    expect(stdout).toContain('Soon (members see it only during a pause)');
+  });
+
+  it('gives the wait that Jev or the breaker asks for', async () => {
+    const run = commandOf(await fixture.stack.addMember());
+    fixture.stack.clock.freeze();
+    onTestFinished(() => fixture.stack.clock.resume());
+    const complaints = [];
+    for (let sent = 0; sent < 6; sent++) {
+      fixture.stack.upstream.next({ status: 429, headers: { 'retry-after': '40' } });
+      complaints.push((await run('decide', 'Fix a typo')).stderr);
+    }
+    expect(complaints[0]).toContain('did no work. Try again in 40 s.');
+    expect(complaints[5]).toContain('Carry on without it, or try again in 40 s.');
+  });
+
+  it('promises no reset to a member whose limit is 0', async () => {
+    const run = commandOf(await fixture.stack.addMember());
+    await setLimits({ free: 0 });
+    const advice = 'Your daily limit is 0. Ask an admin for a higher limit.';
+    expect((await run('status')).stdout).toContain(advice);
+    expect((await run('decide', 'Fix a typo')).stderr).toContain(advice);
   });
 
   it.each([[[]], [['--pause', '--resume']]])('refuses the flags %j', async (flags) => {

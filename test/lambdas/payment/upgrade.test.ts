@@ -60,7 +60,16 @@ it('does not advise paying where an own limit would stay', async () => {
   await admin.updateMember({ params: { member: member.id }, body: { dailyLimit: 1 } });
   const client = stack.client(member.token);
   expect((await client.getAccount()).paidLimit).toBe(1);
-  expect((await refusalOf(client)).message).toContain('ask an admin');
+  const { message, upgradeUrl, paidLimit } = await refusalOf(client);
+  expect([message, upgradeUrl, paidLimit]).toEqual([
+    expect.stringMatching(/ask an admin for a higher limit\.$/),
+    links.upgrade,
+    1,
+  ]);
+  const { outcome } = await createMemberManager({ client, settings: { enabled: true } }).start({
+    task: 'Fix a typo',
+  });
+  expect([outcome.reason, outcome.upgradeUrl]).toEqual(['quota_exhausted', undefined]);
 });
 
 it("reaches the kit's events and outcomes, near the limit and at it", async () => {

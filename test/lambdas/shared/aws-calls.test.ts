@@ -93,6 +93,19 @@ describe('a call to AWS', () => {
     expect(timers.slice(0, 2)).toEqual([2_000, 1_200]);
   });
 
+  it('leaves no timer behind, whether it works or fails', async () => {
+    const member = await stack.addMember();
+    const running = new Set();
+    stack.clock.setTimer = (ms, callback) => {
+      const cancel = systemClock.setTimer(ms, () => running.delete(cancel) && callback());
+      running.add(cancel);
+      return () => running.delete(cancel) && cancel();
+    };
+    stack.aws.fail({ operation: 'BatchGetItem', times: 1 }, 'ThrottlingException');
+    expect((await stack.request('GET', '/v1/account', { token: member.token })).status).toBe(200);
+    expect(running.size).toBe(0);
+  });
+
   it("works with Lambda's tracing header", async () => {
     vi.stubEnv('AWS_LAMBDA_FUNCTION_NAME', 'account');
     vi.stubEnv('_X_AMZN_TRACE_ID', 'Root=1-5759e988-bd862e3fe1be46a994272793;Sampled=1');

@@ -110,6 +110,11 @@ test.each(['javascript:alert(1)', 'https://a.test/\x1b[2J'])('%j is no link', as
   const { start, failNext } = clocked();
   failNext(refusal('quota_exhausted', { upgradeUrl }));
   expect((await start()).outcome.upgradeUrl).toBeUndefined();
+
+  const answering = clocked();
+  answering.scripts.push((reply) => ({ ...reply, upgradeUrl }));
+  const { outcome } = await answering.start();
+  expect([outcome.status, outcome.upgradeUrl]).toEqual(['answered', undefined]);
 });
 
 test("a reply's Retry-After and upgradeUrl are read, from the service and from a direct provider", async () => {

@@ -1,5 +1,6 @@
 import { decisionLimits } from '../../api/limits.ts';
 import { quotaSchema } from '../../api/quota.ts';
+import { isUpgradeDue } from '../../api/upgrade-offer.ts';
 import type { Client } from '../../client/client.ts';
 import { ServiceError } from '../../client/service-error.ts';
 import { type Batch, questionOf } from '../../decisions/batch.ts';
@@ -44,12 +45,14 @@ function plainLink(url: string | undefined): string | undefined {
 /** What a failed call to the service means to the agent. The error's text is dropped here. */
 export function refusal(error: unknown): Reply {
   if (!(error instanceof ServiceError)) return { reason: 'provider_error' };
+  const quota = quotaSchema.safeParse(error.quota).data;
+  const payingHelps = !quota || isUpgradeDue(quota, error.paidLimit ?? Infinity);
   return {
     reason: reasons.get(error.code) ?? 'provider_error',
     requestId: plainId(error.requestId),
-    quota: quotaSchema.safeParse(error.quota).data,
+    quota,
     retryAfterSeconds: error.retryAfterSeconds,
-    upgradeUrl: plainLink(error.upgradeUrl),
+    upgradeUrl: payingHelps ? plainLink(error.upgradeUrl) : undefined,
   };
 }
 

@@ -190,14 +190,14 @@ describe('the user is told once', () => {
       expect(JSON.stringify(eighth)).toMatch(/destroy/);
       for (const output of [await ask(), await ask()])
         expect(Object.keys(output)).toEqual(['hookSpecificOutput']);
-      expect((await ask()).systemMessage).toMatch(/used up.*upgrade at/);
+      expect((await ask()).systemMessage).toMatch(/used up\. It resets at midnight.*upgrade at/);
     },
   );
 
   test('of a spent quota, and later prompts and plans ask nothing', async () => {
     await admin.updateMember({ params: { member: member.id }, body: { dailyLimit: 0 } });
     stack.reset();
-    expect((await prompt()).systemMessage).toMatch(/quota is used up/);
+    expect((await prompt()).systemMessage).toMatch(/quota is used up\. Your daily limit is 0\.$/);
     expect(await prompt()).toEqual({});
     const { stdout } = await runCli(['plan', task, '--json'], { home, env });
     expect([JSON.parse(stdout).reason, requests()]).toEqual(['quota_exhausted', 1]);
