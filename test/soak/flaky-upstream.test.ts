@@ -28,6 +28,8 @@ const collectGarbage = runInNewContext('gc');
 
 function footprint() {
   collectGarbage();
+  // Dead buffers are freed in the background, and count as `external` until the next collection.
+  collectGarbage();
   const { heapUsed, external } = process.memoryUsage();
   const sockets = process.getActiveResourcesInfo().filter((kind) => kind === 'TCPSocketWrap').length;
   return { bytes: heapUsed + external, sockets };
