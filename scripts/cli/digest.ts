@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-/** A hash of a value as JSON. Two documents that differ only in indentation, line ends or encoding have the same. */
+/** A hash of a parsed value, so the indentation, line ends and encoding of its file make no difference. */
 export function digestOf(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex');
 }

@@ -19,7 +19,7 @@ export function toAttributes(values: object): Record<string, AttributeValue> {
   return marshall(values, { removeUndefinedValues: true });
 }
 
-/** A key in DynamoDB's wire format. */
+/** A key in DynamoDB's wire format. Every decision has several, and `toAttributes` would take longer. */
 export function keyAttributes({ pk, sk }: Key): Record<string, AttributeValue> {
   return { pk: { S: pk }, sk: { S: sk } };
 }

@@ -6,7 +6,7 @@ import { backOffToKeep, readStanding, type Standing, signInId, writeStanding } f
 import type { Agent } from './agents.ts';
 import type { Asked, Question } from './ask.ts';
 import { conversationPath, forgetOldConversations, keepPrompt, readPrompts } from './conversations.ts';
-import { type Advice, noticeOf } from './output.ts';
+import { type Advice, type HookOutcome, noticeOf } from './output.ts';
 import type { HookEvent } from './payload.ts';
 
 /** Only the hosted provider, when active, has answers that a hook could use. */
@@ -26,7 +26,7 @@ async function askIfPossible(session: Session | undefined, question: Question): 
 }
 
 /** What a notice is remembered by. One about a quota is news again on the next day. */
-function newsIn({ reason }: Asked['outcome']): string {
+function newsIn({ reason }: HookOutcome): string {
   if (reason === 'signed_out') return reason;
   const isSpent = reason === 'quota_exhausted' || reason === 'service_quota_exhausted';
   return `${isSpent ? reason : 'quota_low'} ${dayOf(Date.now())}`;

@@ -1,15 +1,8 @@
 import { join } from 'node:path';
-import {
-  type BackOff,
-  createMemberManager,
-  type Manager,
-  type Outcome,
-  type Skill,
-  type ToolCall,
-} from '#contract/agent';
+import { type BackOff, createMemberManager, type Manager, type Skill, type ToolCall } from '#contract/agent';
 import { createDecisionClient } from '#contract/internal';
 import { discoverSkills, type Session } from '#contract/node';
-import type { Advice } from './output.ts';
+import type { Advice, HookOutcome } from './output.ts';
 import type { HookEvent } from './payload.ts';
 
 /** One event, and what is known around it. */
@@ -24,7 +17,7 @@ export interface Question {
 
 /** What came of a question. */
 export interface Asked {
-  outcome: Pick<Outcome, 'reason' | 'quota' | 'upgradeUrl'>;
+  outcome: HookOutcome;
   advice?: Advice;
   backOff?: BackOff;
 }

@@ -37,12 +37,11 @@ export function outputFor(agent: Agent, { context, warning, notice }: Advice): H
   };
 }
 
+/** The parts of a call's outcome that the user may be told of. */
+export type HookOutcome = Pick<Outcome, 'reason' | 'quota' | 'upgradeUrl'>;
+
 /** What to tell the user about a call: a failure that they can act on or that will last, or a quota that is low. */
-export function noticeOf({
-  reason,
-  quota,
-  upgradeUrl,
-}: Pick<Outcome, 'reason' | 'quota' | 'upgradeUrl'>): string | undefined {
+export function noticeOf({ reason, quota, upgradeUrl }: HookOutcome): string | undefined {
   switch (reason) {
     case 'signed_out':
       return 'Jev is not advising, because you are not signed in as a member. Run "hosted-jev login".';

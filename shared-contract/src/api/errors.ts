@@ -153,7 +153,7 @@ export const problemSchema = z.object({
     .int()
     .optional()
     .describe(
-      'With `upgradeUrl`: their limit once they pay. It is no higher if an admin has given them their own.',
+      "Comes with `upgradeUrl`: the member's daily limit once they pay. Paying does not raise a limit that an admin set for them.",
     ),
 });
 export type Problem = z.output<typeof problemSchema>;
