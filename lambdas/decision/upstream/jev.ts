@@ -86,7 +86,7 @@ export async function askJev(
     const first = await callUpstream(admission, batch, log, budget);
     // With little time left the fallback would time out too, which is billed and would count against it.
     const leftMs = budget.remainingMs();
-    if (!mayGoToFallback(first) || leftMs < jev.timeoutMs / 2) return [first];
+    if (!jev.fallback || !mayGoToFallback(first) || leftMs < jev.timeoutMs / 2) return [first];
     // However slowly its key is read, the call itself keeps a quarter of the deadline.
     const second = await withBudget(timing, leftMs - jev.timeoutMs / 4, (admissionBudget) =>
       admitToFallback(jev, request, worded(batch), admissionBudget),

@@ -1,4 +1,5 @@
 import { type Batch, questionOf } from './batch.ts';
+import { builtInCatalogue } from './catalogue.ts';
 import type { Question } from './question.ts';
 
 /** Writes a JSON object in the given order. `JSON.stringify` would move a key such as "7" to the front. */
@@ -15,6 +16,17 @@ export function questionJson(question: Question): string {
   return `{"type":"choice","instructions":${JSON.stringify(question.instructions)},"criteria":${criteria}}`;
 }
 
+/** Most questions are asked just as their catalogue has them, so their JSON is written once. */
+const catalogueJson = new WeakMap<Question, string>();
+
+function askedJson(batch: Batch, id: string): string {
+  const question = questionOf(batch, id);
+  const json = catalogueJson.get(question) ?? questionJson(question);
+  if (question === (batch.catalogue ?? builtInCatalogue).entries.get(id)?.question)
+    catalogueJson.set(question, json);
+  return json;
+}
+
 /** A batch in the words that Jev is sent. */
 export interface WordedBatch {
   batch: Batch;
@@ -26,7 +38,7 @@ export interface WordedBatch {
 
 /** Puts a batch into words. */
 export function worded(batch: Batch): WordedBatch {
-  const questionsJson = orderedObject(batch.questions.map((id) => [id, questionJson(questionOf(batch, id))]));
+  const questionsJson = orderedObject(batch.questions.map((id) => [id, askedJson(batch, id)]));
   const fields = `"state":${JSON.stringify(batch.state)},"questions":${questionsJson}`;
   return { batch, questionsJson, bodyFor: (model) => `{"model":${JSON.stringify(model)},${fields}}` };
 }
