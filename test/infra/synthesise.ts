@@ -96,7 +96,7 @@ export const fullSettings = {
   restoredTable: 'restored',
 };
 
-/** Synthesises stages without the slow validators, which checks.test.ts runs. `extend` may add to the app. */
+/** Synthesises stages without the slow validators, which aws/checks.test.ts runs. `extend` may add to the app. */
 export function synthesise(stages, extend = () => {}) {
   const folder = temporaryFolder();
   const bundles = standInBundles(join(folder, 'bundles'));

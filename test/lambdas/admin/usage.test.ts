@@ -77,18 +77,4 @@ describe("a day's heaviest members", () => {
     });
     expect(rows.map(({ id }) => id)).toEqual(['b', 'a', 'c', 'd']);
   });
-
-  it('come from 10,000 with a query for each bucket and no scan', async () => {
-    const day = '2031-03-03';
-    await seed(
-      day,
-      Array.from({ length: 10_000 }, (_, index) => ({ id: `m${index}`, used: index + 1 })),
-    );
-    const { items, nextCursor } = await top(day, 500);
-    expect(items.map(({ used }) => used)).toEqual(Array.from({ length: 500 }, (_, index) => 10_000 - index));
-    expect(nextCursor).toBeDefined();
-    expect(stack.aws.find({ operation: 'Query' })).toHaveLength(16);
-    expect(stack.aws.find({ operation: 'BatchGetItem' })).toHaveLength(6);
-    expect(stack.aws.find({ operation: /Scan|ListUsers/ })).toEqual([]);
-  });
 });

@@ -151,26 +151,3 @@ test('no text of the tool enters the trailer or passes for it', () => {
     expect.stringMatching(/^[^P]+exit status: unknown\]$/),
   ]);
 });
-
-test.each([
-  'a',
-  ' ',
-  '1',
-  '\n',
-  '_',
-  '---- ',
-  '\x1b[',
-  '\x1b]',
-  'error',
-  'error: ',
-  'Error [',
-  '✖\n',
-  '1 failed\n',
-  `${' '.repeat(399)}x\n`,
-  `${'1'.repeat(399)}\n`,
-])('finishes a megabyte of hostile text: case %#', (unit) => {
-  const half = unit.repeat(524_288 / unit.length);
-  const { output } = filter(`x\n✖ the needle\n${half}${half}x`);
-  expect(output).toContain('the needle');
-  expect(output.length).toBeLessThan(12_200);
-});

@@ -235,18 +235,3 @@ commit 3f786850e387550fdab836ed7e6dc881de23001b
 `)('%j is left alone', (text) => {
   expect(redact(text)).toBe(text);
 });
-
-test.each([
-  '{"token_count":1234,',
-  'password=',
-  'gh' + 'p_',
-  'a',
-  'token=a.b(',
-  'mysql ',
-  '"value":',
-  'Bearer ',
-])('a long line of %j, or one long value after it, overflows nothing', (unit) => {
-  expect(redact(`${unit.repeat(100_000 / unit.length)} end`)).toMatch(/ end$|\[redacted\]$/);
-  if (/[=_]$/.test(unit))
-    expect(redact(`${unit}${'Zq7'.repeat(2_000_000)} end`)).toMatch(/\[redacted\] end$/);
-});

@@ -101,3 +101,6 @@ export async function started(service = kit(), input: Partial<RunInput> = {}) {
   const prepare = (...steps) => call('prepare_steps', { steps });
   return { ...service, run, executed, call, prepare, offered: names(run.turn().tools) };
 }
+
+/** `unit` repeated until it has at least `length` characters. */
+export const filled = (unit: string, length: number) => unit.repeat(Math.ceil(length / unit.length));

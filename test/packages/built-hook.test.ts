@@ -7,13 +7,13 @@ import { chmodSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync }
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
-import { lookupWithoutHanging } from '../../../../scripts/cli/hook/lookup.ts';
-import { buildCommand } from '../../../../scripts/tools/build/command.ts';
-import { scriptedService } from '../../../shared-contract/node/scripted-service.ts';
-import { environmentOf, newHome } from '../../../support/cli.ts';
-import { serviceUrl, startCompanyNetwork } from '../../../support/company-network.ts';
-import { startTestStack } from '../../../support/stack.ts';
-import { promptPayload } from './support.ts';
+import { lookupWithoutHanging } from '../../scripts/cli/hook/lookup.ts';
+import { buildCommand } from '../../scripts/tools/build/command.ts';
+import { promptPayload } from '../scripts/cli/hook/support.ts';
+import { scriptedService } from '../shared-contract/node/scripted-service.ts';
+import { environmentOf, newHome } from '../support/cli.ts';
+import { serviceUrl, startCompanyNetwork } from '../support/company-network.ts';
+import { startTestStack } from '../support/stack.ts';
 
 const dist = newHome();
 await buildCommand(dist);

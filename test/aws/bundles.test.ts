@@ -6,7 +6,7 @@ import { afterEach, expect, it, vi } from 'vitest';
 import { defaultBundles } from '../../infra/bundles.ts';
 import { functionSettings } from '../../lambdas/shared/runtime/settings.ts';
 import { buildLambdas } from '../../scripts/tools/build/lambdas.ts';
-import { temporaryFolder } from './temporary-folder.ts';
+import { temporaryFolder } from '../infra/temporary-folder.ts';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const out = temporaryFolder();

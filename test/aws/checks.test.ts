@@ -5,8 +5,8 @@ import { CfnResource, Stack } from 'aws-cdk-lib/core';
 import { expect, it, vi } from 'vitest';
 import { checkedApp } from '../../infra/app.ts';
 import { HostedJev } from '../../infra/index.ts';
-import { fullSettings, standInBundles } from './synthesise.ts';
-import { temporaryFolder } from './temporary-folder.ts';
+import { fullSettings, standInBundles } from '../infra/synthesise.ts';
+import { temporaryFolder } from '../infra/temporary-folder.ts';
 
 // The validators need some seconds of CPU, which a loaded machine stretches many times over.
 vi.setConfig({ testTimeout: 180_000 });
