@@ -8,10 +8,10 @@ import type { Usage } from './programs/serve.ts';
 const names = ['upstream', 'bare-proxy', 'lambda-host'] as const;
 
 /**
- * Our function and the bare proxy both run with these. V8 would otherwise size its heap for the whole
- * machine.
+ * Our function and the bare proxy both run with these. V8 would otherwise size its heap for the whole machine. It
+ * would also shrink the heap of a process that waits some seconds for its turn, which makes the next round dearer.
  */
-export const heapFlags = ['--max-old-space-size=256', '--max-semi-space-size=8'];
+export const heapFlags = ['--max-old-space-size=256', '--max-semi-space-size=8', '--no-memory-reducer'];
 
 /** A server in a process of its own. */
 export interface Program {
