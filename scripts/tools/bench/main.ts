@@ -81,7 +81,7 @@ function rounded(_name: string, value: unknown): unknown {
 }
 
 const options = new Command('npm run bench --')
-  .description('Measures the decision bundle and the command, on loopback. It takes about six minutes.')
+  .description('Measures the decision bundle and the command, on loopback. It takes three to six minutes.')
   .option('--json', 'print the figures as JSON')
   .option('--command', "measure only the command's start-up, which takes half a minute")
   .option('--profile <folder>', 'write a CPU profile of the warm run there, which slows it')
