@@ -28,29 +28,16 @@ export const noEntry: api.SavedGraph['graph'] = { name: 'A', nodes: [], edges: [
 
 let stack: TestStack;
 let folder: string;
-let document;
 beforeAll(async () => {
   stack = await startTestStack();
-  document = await stack.client().getOpenApi();
+  const document = await stack.client().getOpenApi();
   // Inside the project, so that the generated client finds its runtime.
   await mkdir('dist', { recursive: true });
   folder = await mkdtemp(resolve('dist', 'generated-client-'));
-  await writeFile(
-    join(folder, 'api.ts'),
-    await generateSource(structuredClone(document), { optimistic: true }),
-  );
+  await writeFile(join(folder, 'api.ts'), await generateSource(document, { optimistic: true }));
   await writeFile(join(folder, 'program.ts'), program);
 });
 afterAll(() => Promise.all([stack.close(), rm(folder, { recursive: true })]));
-
-test('every body and reply of the OpenAPI document has a name', () => {
-  const operations = Object.values(document.paths).flatMap(Object.values);
-  const contents = operations
-    .flatMap(({ requestBody, responses }) => [requestBody, ...Object.values(responses)])
-    .flatMap((message) => Object.values(message?.content ?? {}));
-  expect(contents.length).toBeGreaterThan(100);
-  expect(contents.filter(({ schema }) => !schema.$ref)).toEqual([]);
-});
 
 test('a generated client type-checks when it sends back a graph from a reply', () => {
   const flags =

@@ -20,6 +20,16 @@ describe('generated docs', () => {
       expect(document.paths[route.path][route.method.toLowerCase()].operationId).toBe(name);
     }
   });
+
+  it('name every body and reply of the OpenAPI document', () => {
+    const document = JSON.parse(generated['openapi.json']);
+    const operations = Object.values(document.paths).flatMap(Object.values);
+    const contents = operations
+      .flatMap(({ requestBody, responses }) => [requestBody, ...Object.values(responses)])
+      .flatMap((message) => Object.values(message?.content ?? {}));
+    expect(contents.length).toBeGreaterThan(100);
+    expect(contents.filter(({ schema }) => !schema.$ref)).toEqual([]);
+  });
 });
 
 describe('links between pages', () => {

@@ -16,7 +16,7 @@ export function questionJson(question: Question): string {
   return `{"type":"choice","instructions":${JSON.stringify(question.instructions)},"criteria":${criteria}}`;
 }
 
-/** Most questions are asked just as their catalogue has them, so their JSON is written once. */
+/** Most questions are asked just as their catalogue has them. Their JSON is written once, so never mutate one. */
 const catalogueJson = new WeakMap<Question, string>();
 
 function askedJson(batch: Batch, id: string): string {
