@@ -1,21 +1,16 @@
 import { expect, test } from 'vitest';
-import { counterKey } from '../../lambdas/shared/table/keys.ts';
-import { putItems } from '../../scripts/local/dynamodb/put-items.ts';
 import { startAdminStack } from '../lambdas/admin/setup.ts';
 
-const { stack, boss } = await startAdminStack();
+const { stack, boss, seed } = await startAdminStack();
 
 test("a day's heaviest members come from 10,000 with a query for each bucket and no scan", async () => {
   const day = '2031-03-03';
-  const counters = Array.from({ length: 10_000 }, (_, index) => ({
-    ...counterKey(day, `m${index}`),
-    used: index + 1,
-    tier: 'free',
-    limit: 100,
-  }));
-  await putItems(stack.dynamodb, counters);
+  await seed(
+    day,
+    Array.from({ length: 10_000 }, (_, index) => ({ id: `m${index}`, used: index + 1 })),
+  );
   const client = stack.client(boss.token);
-  // An admin's first request also reads their access, which is no part of the list's cost.
+  // An admin's first request makes one extra read, which is no part of the list's cost.
   await client.getServiceUsage();
   stack.reset();
 

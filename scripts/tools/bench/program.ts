@@ -9,7 +9,7 @@ const names = ['upstream', 'bare-proxy', 'lambda-host'] as const;
 
 /**
  * Our function and the bare proxy both run with these. V8 would otherwise size its heap for the whole machine. It
- * would also shrink the heap of a process that waits some seconds for its turn, which makes the next round dearer.
+ * would also shrink the heap of a process that waits some seconds for its turn, and its next round would cost more.
  */
 export const heapFlags = ['--max-old-space-size=256', '--max-semi-space-size=8', '--no-memory-reducer'];
 

@@ -1,6 +1,8 @@
 import { PutItemCommand } from '@aws-sdk/client-dynamodb';
 import { marshall } from '@aws-sdk/util-dynamodb';
 import { afterAll, afterEach } from 'vitest';
+import { counterKey } from '../../../lambdas/shared/table/keys.ts';
+import { putItems } from '../../../scripts/local/dynamodb/put-items.ts';
 import type { Json } from '../../support/aws-tap.ts';
 import { startTestStack, type TestMember, type TestStackOptions } from '../../support/stack.ts';
 
@@ -36,6 +38,17 @@ export async function startAdminStack(options: TestStackOptions = {}) {
 
     put: (item: object) =>
       stack.dynamodb.send(new PutItemCommand({ TableName: stack.tableName, Item: marshall(item) })),
+
+    /** Stores a day's counters for free members. */
+    async seed(day: string, rows: { id: string; used: number }[]) {
+      const counters = rows.map(({ id, used }) => ({
+        ...counterKey(day, id),
+        used,
+        tier: 'free',
+        limit: 100,
+      }));
+      await putItems(stack.dynamodb, counters);
+    },
 
     /** Makes every write of a function fail once it has made a certain Cognito call, until `reset`. */
     breakTableAfter(caller: string, operation: string): void {

@@ -1,18 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { allItems } from '#contract';
-import { counterKey, shardKey } from '../../../lambdas/shared/table/keys.ts';
-import { putItems } from '../../../scripts/local/dynamodb/put-items.ts';
+import { shardKey } from '../../../lambdas/shared/table/keys.ts';
 import { startAdminStack, today } from './setup.ts';
 
-const { stack, boss, admin, change, decide, put } = await startAdminStack();
+const { stack, boss, admin, change, decide, put, seed } = await startAdminStack();
 const client = stack.client(boss.token);
 const top = (day: string, limit?: number, cursor?: string) =>
   client.listTopMembers({ params: { day }, query: { limit, cursor } });
-
-async function seed(day: string, rows: { id: string; used: number }[]) {
-  const counters = rows.map(({ id, used }) => ({ ...counterKey(day, id), used, tier: 'free', limit: 100 }));
-  await putItems(stack.dynamodb, counters);
-}
 
 describe("today's use", () => {
   it('is split by the tier charged, while members show the tier and the limit now in force', async () => {
